@@ -10,7 +10,7 @@ import (
 // Spread shares the indexes below count among the processors, in short runs,
 // and gives each run a fresh view from open.
 func Spread[View any](count int, open func() (View, func()), work func(view View, index int)) {
-	workers := min(runtime.GOMAXPROCS(0), 8, count)
+	workers := min(runtime.GOMAXPROCS(0), runtime.NumCPU(), 8, count)
 	length := max(1, min(256, count/(4*max(workers, 1))))
 	var next atomic.Int64
 	run := func() {

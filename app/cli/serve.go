@@ -3,6 +3,7 @@ package cli
 import (
 	"net/http"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"time"
 
@@ -36,6 +37,7 @@ func serveCommand(s *session) *cobra.Command {
 			ctx, stop := s.untilInterrupted()
 			defer stop()
 			spareMemory()
+			spareProcessor()
 			var idleAfter time.Duration
 			if background {
 				idleAfter = exitWhenIdleFor
@@ -54,6 +56,14 @@ func serveCommand(s *session) *cobra.Command {
 	}
 	command.Flags().BoolVar(&background, "background", false, "exit when idle, and give way to a newer binary")
 	return command
+}
+
+// spareProcessor gives Go's scheduler one more than there are workers. With none
+// idle it interrupts each slow system call, which costs a large change a tenth of its time.
+func spareProcessor() {
+	if os.Getenv("GOMAXPROCS") == "" {
+		runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 1)
+	}
 }
 
 // spareMemory collects sooner than Go would, since the room left for garbage is
