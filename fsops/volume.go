@@ -95,6 +95,13 @@ type ReadFile interface {
 	io.ReaderAt
 }
 
+// Stamper is a new file that can be given what CopyAttributes and Stamp give
+// while it and its source are open, which saves looking up their names.
+type Stamper interface {
+	// StampLike comes after the last write. If it reports false, both calls are still needed.
+	StampLike(source ReadFile, version Version) bool
+}
+
 // Entry is one name in a folder.
 type Entry struct {
 	Name string

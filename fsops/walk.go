@@ -58,11 +58,11 @@ func walk(volume Reader, folder string, depth int, visit func(string, Entry) err
 	return nil
 }
 
-// Levels lists all that is inside folder on every processor: its entries, then
-// theirs, and so on. Versions hold only their Kind. What skip picks is left out.
-func Levels(ctx context.Context, volume Reader, folder string, skip func(Entry) bool) (levels [][]TreeEntry, _ error) {
-	for folders := []string{""}; len(folders) > 0; {
-		if len(levels) >= MaxDepth {
+// Contents lists all that is inside folder on every processor, parents first.
+// Versions hold only their Kind. What skip picks is left out.
+func Contents(ctx context.Context, volume Reader, folder string, skip func(Entry) bool) (tree []TreeEntry, _ error) {
+	for depth, folders := 0, []string{""}; len(folders) > 0; depth++ {
+		if depth >= MaxDepth {
 			return nil, TooDeep
 		}
 		listings := make([][]Entry, len(folders))
@@ -73,19 +73,19 @@ func Levels(ctx context.Context, volume Reader, folder string, skip func(Entry) 
 		if err != nil {
 			return nil, err
 		}
-		var level []TreeEntry
 		var inner []string
 		for index, entries := range listings {
+			tree = slices.Grow(tree, len(entries))
 			for _, entry := range slices.DeleteFunc(entries, skip) {
 				path := filepath.Join(folders[index], entry.Name)
-				if level = append(level, TreeEntry{Path: path, Version: Version{Kind: entry.Kind}}); entry.Kind == Folder {
+				if tree = append(tree, TreeEntry{Path: path, Version: Version{Kind: entry.Kind}}); entry.Kind == Folder {
 					inner = append(inner, path)
 				}
 			}
 		}
-		levels, folders = append(levels, level), inner
+		folders = inner
 	}
-	return levels, nil
+	return tree, nil
 }
 
 // ReadAll reads a whole file, or fails with TooLarge past limit bytes.

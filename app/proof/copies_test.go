@@ -3,11 +3,18 @@
 package proof
 
 import (
+	"fmt"
+	"io/fs"
+	"maps"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
+	"slices"
 	"strconv"
 	"sync/atomic"
+	"syscall"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -62,6 +69,38 @@ func TestALargeCopySharesBlocksAndIsUndoneOnlyIfUnchanged(t *testing.T) {
 			assert.Equal(t, copies[m.folder+"/film"], snapshot(t, m.folder)[m.folder+"/film"])
 		})
 	}
+}
+
+func TestACopiedTreeKeepsEveryDateModeOwnerAndAttribute(t *testing.T) {
+	tree := files{}
+	for i := range 600 { // names on both sides of "/" in order, so that folders' entries interleave
+		tree[fmt.Sprintf("in/%d%s/%d/%d", i%7, []string{"", " b", "x"}[i%3], i%5, i)] = strconv.Itoa(i)
+	}
+	s := apptest.Start(t, tree)
+	describe := func(root string) map[string]string {
+		found := map[string]string{}
+		require.NoError(t, filepath.Walk(root, func(path string, info fs.FileInfo, err error) error {
+			found[path[len(root):]] = fmt.Sprint(info.Mode(), info.ModTime(), info.Sys().(*syscall.Stat_t).Uid, tag(path))
+			return err
+		}))
+		return found
+	}
+	for i, name := range slices.Sorted(maps.Keys(describe(s.Path("in")))) {
+		path, mode := s.Path("in")+name, []fs.FileMode{0o600, 0o644, 0o666, 0o444, 0o750 | fs.ModeSetgid}[i%5]
+		if info, _ := os.Stat(path); info.IsDir() {
+			mode |= 0o700
+		}
+		if i%4 == 0 {
+			_ = unix.Setxattr(path, "user.tag", []byte(strconv.Itoa(i)), 0)
+		}
+		if i%11 == 0 {
+			_ = os.Chown(path, 1234, -1) // only root may
+		}
+		require.NoError(t, os.Chmod(path, mode))
+		require.NoError(t, os.Chtimes(path, time.Time{}, time.Unix(int64(1e9+i), int64(i))))
+	}
+	require.Equal(t, card.Applied, s.Apply(line("copy", "from", "in", "to", "out")).State)
+	assert.Equal(t, describe(s.Path("in")), describe(s.Path("out")))
 }
 
 func TestALargeCopyLeavesNothingIfTheDriveFills(t *testing.T) {

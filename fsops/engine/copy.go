@@ -5,8 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
-	"slices"
-	"strings"
+	"io/fs"
 
 	"golang.org/x/sync/errgroup"
 
@@ -18,7 +17,7 @@ func (w work) stageCopy() error {
 	source, err := w.copyEntry(w.volume, from, to)
 	var tree []fsops.TreeEntry
 	if err == nil && source.Kind == fsops.Folder {
-		if tree, err = w.copyTree(from, to); err == nil {
+		if tree, err = w.copyTree(); err == nil {
 			err = finishCopy(w.volume, from, to, source)
 		}
 	}
@@ -28,43 +27,13 @@ func (w work) stageCopy() error {
 	return w.noteStaged(source.Digest, tree)
 }
 
-// copyTree fills a new folder, and returns the sources as they were copied.
-func (w work) copyTree(from, to string) ([]fsops.TreeEntry, error) {
-	isTemporary := func(entry fsops.Entry) bool { return strings.Contains(entry.Name, string(w.ID)+"-") } // another step's
-	levels, err := fsops.Levels(w.ctx, w.Volume, from, isTemporary)
-	if err != nil {
-		return nil, err
-	}
-	for _, level := range levels {
-		if err := fsops.SpreadUntil(w.ctx, len(level), w.Volume.Writing, func(volume fsops.Volume, index int) (err error) {
-			entry, listed := &level[index], level[index].Version.Kind
-			entry.Version, err = w.copyEntry(volume, fsops.Child(from, entry.Path), fsops.Child(to, entry.Path))
-			if err == nil && entry.Version.Kind != listed {
-				return fsops.ChangedSince
-			}
-			return err
-		}); err != nil {
-			return nil, err
-		}
-	}
-	// A folder gets its date, and perhaps a read-only mode, after it is filled.
-	for _, level := range slices.Backward(levels) {
-		folders := slices.DeleteFunc(slices.Clone(level), func(entry fsops.TreeEntry) bool { return entry.Version.Kind != fsops.Folder })
-		if err := fsops.SpreadUntil(w.ctx, len(folders), w.Volume.Writing, func(volume fsops.Volume, index int) error {
-			return finishCopy(volume, fsops.Child(from, folders[index].Path), fsops.Child(to, folders[index].Path), folders[index].Version)
-		}); err != nil {
-			return nil, err
-		}
-	}
-	return slices.Concat(levels...), nil
-}
-
 // copyEntry copies a file or link, or makes an empty folder, and returns its source.
 func (w work) copyEntry(volume fsops.Volume, from, to string) (fsops.Version, error) {
 	source, err := volume.Stat(from)
 	if err != nil {
 		return source, err
 	}
+	stamped := false
 	switch source.Kind {
 	case fsops.Absent:
 		return source, fsops.ChangedSince
@@ -78,7 +47,7 @@ func (w work) copyEntry(volume fsops.Volume, from, to string) (fsops.Version, er
 			source.Digest, err = fsops.DigestOf([]byte(target)), volume.Symlink(target, to)
 		}
 	case fsops.File:
-		source.Digest, err = w.copyFile(volume, from, to, source.Size)
+		source.Digest, stamped, err = w.copyFile(volume, from, to, source)
 		w.flushAsItGoes(volume, to)
 	}
 	if err != nil {
@@ -87,29 +56,40 @@ func (w work) copyEntry(volume fsops.Volume, from, to string) (fsops.Version, er
 	if now, err := volume.Stat(from); err != nil || now.Size != source.Size || now.ModTime != source.ModTime || now.Inode != source.Inode {
 		return source, fsops.ChangedSince
 	}
+	if stamped {
+		return source, nil
+	}
 	return source, finishCopy(volume, from, to, source)
 }
 
 // worthCloning is the size from which a clone repays its extra calls.
 const worthCloning = 1 << 20
 
-func (w work) copyFile(volume fsops.Volume, from, to string, size int64) (fsops.Digest, error) {
+// copyFile also reports whether it has done what finishCopy would.
+func (w work) copyFile(volume fsops.Volume, from, to string, version fsops.Version) (_ fsops.Digest, stamped bool, _ error) {
 	source, err := volume.Open(from)
 	if err != nil {
-		return "", err
+		return "", false, err
 	}
 	defer source.Close()
-	if size >= worthCloning {
-		if digest, err := w.clone(volume, source, from, to, size); !errors.Is(err, errors.ErrUnsupported) {
-			return digest, err
+	if version.Size >= worthCloning {
+		if digest, err := w.clone(volume, source, from, to, version.Size); !errors.Is(err, errors.ErrUnsupported) {
+			return digest, false, err
 		}
 	}
-	target, err := volume.Create(to, 0o600)
+	mode := fs.FileMode(0o600)
+	if to != w.step.Detail.Staged { // its staged folder keeps others out
+		mode |= version.Mode.Perm()
+	}
+	target, err := volume.Create(to, mode)
 	if err != nil {
-		return "", err
+		return "", false, err
 	}
 	digest, err := fsops.CopyAndDigest(target, stoppable{w.ctx, source})
-	return digest, errors.Join(err, target.Close())
+	if stamper, ok := target.(fsops.Stamper); ok && err == nil {
+		stamped = stamper.StampLike(source, version)
+	}
+	return digest, stamped, errors.Join(err, target.Close())
 }
 
 // clone hashes each run of the source while the system copies the next.

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"slices"
 
 	"mulligan/fsops"
 	"mulligan/fsops/drive"
@@ -133,18 +134,22 @@ func (d *draft) checkFolder(step *fsops.Step, mark *mark) {
 // filesIn gives what is not a folder below one, by whole paths. Unless it is
 // thorough, it stops with TooLarge after the first entries.
 func (d *draft) filesIn(folder string, thorough bool) (files []fsops.TreeEntry, err error) {
-	entries := 0
-	err = fsops.Walk(d.files, folder, func(path string, entry fsops.Entry) error {
-		if entries++; entries > measuredEntries && !thorough {
-			return fsops.TooLarge
-		}
-		if entry.Kind != fsops.Folder {
-			files = append(files, fsops.TreeEntry{Path: path})
-		}
-		return d.ctx.Err()
-	})
+	if thorough {
+		files, err = fsops.Contents(d.ctx, d.Volume, folder, func(fsops.Entry) bool { return false })
+	} else {
+		err = fsops.Walk(d.files, folder, func(path string, entry fsops.Entry) error {
+			if len(files) == measuredEntries {
+				return fsops.TooLarge
+			}
+			files = append(files, fsops.TreeEntry{Path: path[len(fsops.Child(folder, "")):], Version: fsops.Version{Kind: entry.Kind}})
+			return d.ctx.Err()
+		})
+	}
+	files = slices.DeleteFunc(files, func(entry fsops.TreeEntry) bool { return entry.Version.Kind == fsops.Folder })
 	return files, cmp.Or(err, fsops.SpreadUntil(d.ctx, len(files), d.Volume.Reading, func(view fsops.Reader, index int) (err error) {
-		files[index].Version, err = view.Stat(files[index].Path)
+		file := &files[index]
+		file.Path = fsops.Child(folder, file.Path)
+		file.Version, err = view.Stat(file.Path)
 		return err
 	}))
 }
