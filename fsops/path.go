@@ -101,8 +101,14 @@ func Within(folder, path string) bool {
 
 // Split is filepath.Dir and filepath.Base for a clean path, without the cost of cleaning.
 func Split(path string) (folder, name string) {
-	folder, name = filepath.Split(path)
-	if len(folder) > len(filepath.VolumeName(folder))+1 {
+	const run = 32 // a long name is passed over in runs, which is far quicker than by bytes
+	volume, end := len(filepath.VolumeName(path)), len(path)
+	for end-run > volume && strings.IndexByte(path[end-run:end], filepath.Separator) < 0 {
+		end -= run
+	}
+	folder, _ = filepath.Split(path[:end])
+	name = path[len(folder):]
+	if len(folder) > volume+1 {
 		folder = folder[:len(folder)-1]
 	}
 	return folder, name

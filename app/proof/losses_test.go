@@ -234,6 +234,26 @@ func TestANameStoredDecomposedIsFoundComposed(t *testing.T) {
 	assert.Equal(t, began, s.Tree())
 }
 
+func TestManyLongNamesAreFoundInEitherFormAndGetNoTwins(t *testing.T) {
+	before, after := files{}, files{}
+	var plan []string
+	for i := range 600 {
+		forms := []string{fmt.Sprint(i, strings.Repeat("\u00e9", i%80+1)), fmt.Sprint(i, strings.Repeat("e\u0301", i%80+1))}
+		stored, typed := forms[i%2], forms[i/2%2]
+		plan = append(plan, moveLine("in/"+typed, "out/"+typed))
+		if before["in/"+stored] = "moved"; i%7 == 0 {
+			before["out/"+stored], after["out/"+stored], after["in/"+stored] = "there", "there", "moved"
+		} else {
+			after["out/"+typed] = "moved"
+		}
+	}
+	s := apptest.Start(t, before)
+	change := s.Apply(plan...)
+	assert.Equal(t, after, s.Tree())
+	s.Undo(change)
+	assert.Equal(t, before, s.Tree())
+}
+
 func TestNamesThatAnotherDeviceWouldReject(t *testing.T) {
 	began := files{".dropbox": "", "a.pdf": "a", "b.pdf": "b", "odd: name?": "odd", "aux.txt": "aux"}
 	s := apptest.Start(t, began)

@@ -103,14 +103,10 @@ func (v volume) at(path string, call func(parent int, name string) error) error 
 }
 
 func split(path string) (parent, name string) {
-	switch slash := strings.LastIndexByte(path, '/'); {
-	case path == "/":
+	if path == "/" {
 		return "/", "."
-	case slash == 0:
-		return "/", path[1:]
-	default:
-		return path[:max(slash, 0)], path[slash+1:]
 	}
+	return fsops.Split(path)
 }
 
 // retry repeats a call that a signal interrupted, as happens on FUSE and network mounts.

@@ -40,9 +40,9 @@ func IsConflictCopy(name string) bool {
 
 // IsOpen reports whether an Office or LibreOffice lock file stands beside a document.
 func IsOpen(volume fsops.Reader, path string) bool {
-	folder, name := filepath.Split(path)
+	folder, name := fsops.Split(path)
 	exists := func(lock string) bool {
-		version, _ := volume.Stat(folder + lock)
+		version, _ := volume.Stat(fsops.Child(folder, lock))
 		return version.Exists()
 	}
 	switch extension := filepath.Ext(name); strings.ToLower(extension) {

@@ -40,6 +40,12 @@ type occupant struct {
 // that are missing, and ties each step to those that make room for it.
 func (d *draft) linkDestinations() {
 	d.arriving = make(map[string]int32, len(d.steps))
+	d.foldAhead(len(d.steps), func(row int) (s spelling) {
+		if _, name := fsops.Split(d.steps[row].To); name != "" && d.live(row) {
+			s = d.marks[row].to.spelling(name)
+		}
+		return s
+	})
 	var rows []int32
 	for row := range d.steps {
 		if d.live(row) && d.steps[row].To != "" && d.claim(int32(row)) {
@@ -73,7 +79,7 @@ func (d *draft) claim(row int32) bool {
 			return false
 		}
 	}
-	key := mark.to.keyOf(step.To)
+	key := d.keyOf(mark.to, step.To)
 	if first, taken := d.arriving[key]; taken {
 		mark.dropped = step.Op == fsops.OpMkdir && d.steps[first].Op == fsops.OpMkdir
 		stay(step, fsops.NameTaken, "")
@@ -163,7 +169,9 @@ func (d *draft) findLanding(p *place) *landing {
 	}
 	_, name := fsops.Split(p.path)
 	var holder occupant
-	if above.now != nil {
+	if p.exists && above.now == p.parent {
+		holder = occupant{path: p.path, kind: fsops.Folder}
+	} else if above.now != nil {
 		holder = look(d.files, d.spell(above.now, name))
 	}
 	if _, leaves := d.leaving[holder.path]; holder.kind != fsops.Absent && !leaves {

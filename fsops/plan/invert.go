@@ -100,7 +100,7 @@ func (v *inversion) addStep(step fsops.Step) {
 		folder, name := fsops.Split(step.From)
 		mark.from = v.place(folder)
 		// Another spelling is the same file only where the drive says so, or if it is the file's placeholder.
-		if stored := v.spell(mark.from, name); mark.from.drive.Mount.FoldsCase || fsops.Fold(stored) != fsops.Fold(step.From) {
+		if stored := v.spell(mark.from, name); stored != step.From && (mark.from.drive.Mount.FoldsCase || fsops.Fold(stored) != fsops.Fold(step.From)) {
 			step.From = stored
 		}
 	}

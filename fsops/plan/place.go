@@ -3,8 +3,6 @@ package plan
 import (
 	"slices"
 
-	"golang.org/x/text/unicode/norm"
-
 	"mulligan/fsops"
 	"mulligan/fsops/drive"
 )
@@ -22,7 +20,8 @@ type place struct {
 	drive    drive.Drive // that of the nearest folder that exists
 	flags    fsops.Flags
 
-	stored   map[string]string // its entries by key; listed on first use
+	listing  *listing // nil until it is needed
+	lookups  int      // of names, before that
 	trashErr *error
 }
 
@@ -43,7 +42,7 @@ func (d *draft) findPlace(folder string) *place {
 		if path := d.spell(p.parent, name); path != folder {
 			return d.place(path)
 		}
-		p.key, p.drive, p.flags = p.parent.keyOf(folder), p.parent.drive, p.parent.flags&fsops.Guarded
+		p.key, p.drive, p.flags = d.keyOf(p.parent, folder), p.parent.drive, p.parent.flags&fsops.Guarded
 		p.owned = p.parent.owned || p.drive.Owns(name)
 		if fsops.IsPackage(name) || isVersionControl(name) {
 			p.flags |= fsops.Guarded
@@ -76,56 +75,6 @@ func (d *draft) findPlace(folder string) *place {
 }
 
 func isVersionControl(name string) bool { return slices.Contains(fsops.VersionControlNames(), name) }
-
-func (p *place) fold(name string) string {
-	switch {
-	case p.drive.FoldsNames():
-		return fsops.Fold(name)
-	case fsops.IsASCII(name):
-		return name
-	}
-	return norm.NFC.String(name)
-}
-
-// keyOf is the key of a path that is directly inside the place.
-func (p *place) keyOf(path string) string {
-	_, name := fsops.Split(path)
-	if folded := p.fold(name); folded != name || p.key != p.path {
-		return fsops.Child(p.key, folded)
-	}
-	return path
-}
-
-// hasOneSpelling reports whether no other name here could collide with this one.
-func (p *place) hasOneSpelling(name string) bool {
-	return !p.exists || !p.drive.FoldsNames() && fsops.IsASCII(name)
-}
-
-// spell returns the path of name in p as it is stored there, which may be in
-// another case or Unicode form.
-func (d *draft) spell(p *place, name string) string {
-	typed := fsops.Child(p.path, name)
-	if p.hasOneSpelling(name) {
-		return typed
-	}
-	isStoredAsTyped := func() bool { return !p.drive.Mount.FoldsCase && d.exists(typed) }
-	if p.stored == nil {
-		if isStoredAsTyped() {
-			return typed
-		}
-		entries, _ := d.files.List(p.path) // if it cannot be listed, names stand as typed
-		p.stored = make(map[string]string, len(entries))
-		for _, entry := range entries {
-			// A placeholder's stub takes the name of the file that it stands for.
-			p.stored[p.fold(p.drive.StandsFor(entry.Name))] = entry.Name
-			p.stored[p.fold(entry.Name)] = entry.Name
-		}
-	}
-	if stored, ok := p.stored[p.fold(name)]; ok && stored != name && !isStoredAsTyped() {
-		return fsops.Child(p.path, stored)
-	}
-	return typed
-}
 
 // source resolves the path of something that should exist.
 func (d *draft) source(path string) (string, *place) {

@@ -85,6 +85,7 @@ type draft struct {
 	surveyed map[string]*survey
 	places   map[string]*place
 	landings map[string]*landing
+	folded   map[spelling]string
 	leaving  map[string]int32 // by the path that each step vacates
 	arriving map[string]int32 // by the key of the path that each step takes
 }
@@ -106,7 +107,7 @@ func (p *Planner) draft(ctx context.Context, header fsops.Header, scope fsops.Sc
 	return &draft{
 		Planner: p, ctx: ctx, header: header, scope: scope, surveyor: surveyor,
 		steps: make([]fsops.Step, 0, size), marks: make([]mark, 0, size), edits: map[int32][]fsops.Edit{},
-		places: map[string]*place{}, landings: map[string]*landing{},
+		places: map[string]*place{}, landings: map[string]*landing{}, folded: map[spelling]string{},
 	}, release
 }
 

@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"path/filepath"
 	"slices"
 
 	"mulligan/fsops"
@@ -55,7 +54,7 @@ func (d *draft) surveyAhead(count int, ends func(index int) [2]string) {
 	var last [2]string
 	for index := range count {
 		for end, path := range ends(index) {
-			if typed, _ := filepath.Split(path); typed != last[end] {
+			if typed := fsops.Parent(path); typed != last[end] {
 				if absolute, err := d.absolute(path); err == nil {
 					folders, last[end] = append(folders, fsops.Parent(absolute)), typed
 				}

@@ -58,8 +58,8 @@ func (c *coder) flag(value *bool) bool {
 // text codes a string as what it shares with the previous one, and the rest.
 func text[T ~string](c *coder, value *T, previous T) {
 	shared := 0
-	for limit := min(len(*value), len(previous)); !c.reading && shared < limit && (*value)[shared] == previous[shared]; {
-		shared++
+	if !c.reading {
+		shared = sharedStart(string(*value), string(previous))
 	}
 	number(c, &shared)
 	rest := c.count(len(*value) - shared)
@@ -71,6 +71,17 @@ func text[T ~string](c *coder, value *T, previous T) {
 	default:
 		*value, c.data = previous[:shared]+T(c.data[:rest]), c.data[rest:]
 	}
+}
+
+func sharedStart(a, b string) (shared int) {
+	limit := min(len(a), len(b))
+	for shared+8 <= limit && a[shared:shared+8] == b[shared:shared+8] {
+		shared += 8
+	}
+	for shared < limit && a[shared] == b[shared] {
+		shared++
+	}
+	return shared
 }
 
 func list[T any](c *coder, values *[]T, each func(value, previous *T)) {
