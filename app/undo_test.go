@@ -1,6 +1,7 @@
 package app_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -255,6 +256,30 @@ func TestHistoryFindsAFileByAnyOldNameAndGivesBackVersions(t *testing.T) {
 	page := apptest.Call(s, api.History, api.HistoryQuery{Limit: 2})
 	require.Equal(t, saved.ID, page.Cards[0].ID)
 	require.Equal(t, edited.ID, apptest.Call(s, api.History, api.HistoryQuery{Before: page.Next}).Cards[0].ID)
+}
+
+func TestHistoryFollowsAFileThroughTheTrashAndManyFolderMoves(t *testing.T) {
+	before := tree{"last/needle": "1"}
+	var crowd []string
+	for i := range 2100 {
+		before[fmt.Sprint("crowd/", i, "/hay")] = ""
+		crowd = append(crowd, move(fmt.Sprint("crowd/", i), fmt.Sprint("crowd/moved ", i)))
+	}
+	s := apptest.Start(t, before)
+	where := func() string {
+		trails := apptest.Call(s, api.WhereIs, api.NameQuery{Name: "needle"})
+		require.Len(t, trails, 1)
+		return fmt.Sprint(trails[0].Path, " ", trails[0].InTrash)
+	}
+	s.Apply(crowd...)
+	s.Apply(move("last", "a"))
+	require.Equal(t, s.Path("a/needle")+" false", where())
+	s.Apply(move("a/needle", "b/c/pin"))
+	s.Apply(move("b", "d"), move("b/c", "e"))
+	trashed := s.Apply(`{"op":"trash","path":"e"}`)
+	require.Equal(t, s.Path("e/pin")+" true", where())
+	s.Undo(trashed)
+	require.Equal(t, s.Path("e/pin")+" false", where())
 }
 
 func TestHistorySurvivesTheLossOfItsIndexes(t *testing.T) {
