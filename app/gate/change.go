@@ -17,6 +17,7 @@ import (
 func (r *Request) Propose(ctx context.Context, intent fsops.Intent) (card.Card, error) {
 	ctx, stop := r.bind(ctx)
 	defer stop()
+	r.MakeRoom()
 	p := &proposal{stop: stop, caution: intent.Caution}
 	p.asked = plan.Request{Header: r.header(cmp.Or(intent.Title, "Change files")), Scope: r.origin.Scope, Items: intent.Items}
 	err := r.prepare(ctx, func(ctx context.Context) (err error) {

@@ -19,6 +19,8 @@ type Proposer interface {
 	Undo(ctx context.Context, choice UndoChoice) (card.Card, error)
 	// Act always asks.
 	Act(ctx context.Context, action Action) (card.Card, error)
+	// MakeRoom comes before working out what may be a very large change.
+	MakeRoom()
 }
 
 // Worker is what even a read-only tool may do.

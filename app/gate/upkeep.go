@@ -101,6 +101,12 @@ func (g *Gate) interruptFingerprints() {
 	g.working()
 }
 
+// MakeRoom implements Proposer, so that two very large changes are not held at once.
+func (r *Request) MakeRoom() {
+	r.gate.interruptFingerprints()
+	r.gate.parts.Store.History.Lighten()
+}
+
 // Forget lets go of the plans that are kept only for paging.
 func (g *Gate) Forget() {
 	g.mu.Lock()

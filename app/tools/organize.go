@@ -91,6 +91,7 @@ func Organizing(contents ContentsOf) []Tool {
 type organizing struct{ contents ContentsOf }
 
 func (o organizing) organize(ctx context.Context, env WriteEnv, in OrganizeArgs) (Outcome, error) {
+	env.MakeRoom()
 	intent, err := Finder(env.Env, o.contents).Intent(ctx, in.Title, in.Rules)
 	if err != nil {
 		return Outcome{}, err

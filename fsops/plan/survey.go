@@ -51,12 +51,12 @@ const manyFolders = 256
 // surveyAhead looks at the folders at both ends of count items, whose places will be wanted.
 func (d *draft) surveyAhead(count int, ends func(index int) [2]string) {
 	var folders []string
-	var last [2]string
+	seen := map[string]bool{}
 	for index := range count {
-		for end, path := range ends(index) {
-			if typed := fsops.Parent(path); typed != last[end] {
+		for _, path := range ends(index) {
+			if typed := fsops.Parent(path); !seen[typed] {
 				if absolute, err := d.absolute(path); err == nil {
-					folders, last[end] = append(folders, fsops.Parent(absolute)), typed
+					folders, seen[typed] = append(folders, fsops.Parent(absolute)), true
 				}
 			}
 		}

@@ -102,7 +102,7 @@ func isLost(err error) bool {
 
 // Begin records a plan before the disk is touched.
 func (h *History) Begin(plan *fsops.Plan) error {
-	record := newRecord(planRecord, 512+80*len(plan.Steps))
+	record := newRecord(planRecord, 512+112*len(plan.Steps))
 	record.plan(plan)
 	if err := h.kv.db.space.demand(2 * int64(len(record.data))); err != nil { // its results must fit too
 		return err

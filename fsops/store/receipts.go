@@ -127,11 +127,18 @@ func (h *History) cache(family *fsops.Family) {
 }
 
 // Forget drops what is cached, for a service that has gone quiet.
-func (h *History) Forget() {
+func (h *History) Forget() { h.forgetOver(0) }
+
+// Lighten drops a family that is cached only for being the newest.
+func (h *History) Lighten() { h.forgetOver(cachedSteps) }
+
+func (h *History) forgetOver(steps int) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	clear(h.families)
-	h.cached = 0
+	if h.cached > steps {
+		clear(h.families)
+		h.cached = 0
+	}
 }
 
 // Unclosed returns the changes that a crash cut off, oldest first.
@@ -156,6 +163,7 @@ func (h *History) Unclosed() (receipts []*fsops.Receipt, err error) {
 // Replay visits every closed change in order, straight from the journal, and
 // returns how many stretches of it are damaged.
 func (h *History) Replay(visit func(*fsops.Receipt) error) (damaged int, err error) {
+	h.Lighten()
 	open := map[fsops.ID]*fsops.Receipt{}
 	damage, err := h.journal.scan(0, h.Size(), func(_ int64, kind byte, content *coder) error {
 		receipt := &fsops.Receipt{}

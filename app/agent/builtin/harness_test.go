@@ -134,6 +134,8 @@ func (s *session) settle(did string) (card.Card, error) {
 	return card.Card{State: card.Declined, Note: note}, nil
 }
 
+func (*session) MakeRoom() {}
+
 func (s *session) Act(_ context.Context, action gate.Action) (card.Card, error) {
 	return s.settle("act " + action.Summary)
 }

@@ -65,6 +65,9 @@ func (g *guard) Act(ctx context.Context, action gate.Action) (card.Card, error) 
 	return g.note(g.gate.Act(ctx, action))
 }
 
+// MakeRoom implements gate.Proposer.
+func (g *guard) MakeRoom() { g.gate.MakeRoom() }
+
 func (g *guard) note(settled card.Card, err error) (card.Card, error) {
 	if settled.ID != "" {
 		g.cards = append(g.cards, settled)
