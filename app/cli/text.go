@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -92,21 +93,11 @@ func truncate(text string, cells int) string {
 	return text
 }
 
-// columns lines up cells that are already escaped. A very long cell only pushes its own row out.
+// columns lines up cells that are already escaped.
 func (v view) columns(indent string, rows [][]string) {
-	const widest = 48
 	var widths []int
-	for _, row := range rows {
-		for i, cell := range row {
-			if i == len(widths) {
-				widths = append(widths, 0)
-			}
-			if cells := width(cell); cells <= widest {
-				widths[i] = max(widths[i], cells)
-			} else {
-				widths[i] = max(widths[i], 1)
-			}
-		}
+	for column := 0; slices.ContainsFunc(rows, func(row []string) bool { return column < len(row) }); column++ {
+		widths = append(widths, columnWidth(rows, column))
 	}
 	for _, row := range rows {
 		var line strings.Builder
@@ -119,6 +110,20 @@ func (v view) columns(indent string, rows [][]string) {
 	}
 }
 
+// columnWidth leaves out a very long cell among short ones, which only pushes its own row out.
+func columnWidth(rows [][]string, column int) int {
+	const alwaysFits = 48
+	var widths []int
+	for _, row := range rows {
+		if column < len(row) {
+			widths = append(widths, width(row[column]))
+		}
+	}
+	slices.Sort(widths)
+	fitting, _ := slices.BinarySearch(widths, 1+max(alwaysFits, widths[len(widths)/2]*3/2))
+	return max(widths[fitting-1], min(1, widths[len(widths)-1]))
+}
+
 func (v view) table(table thread.Table) {
 	rows := make([][]string, 1, 1+len(table.Rows))
 	for _, column := range table.Columns {
@@ -129,7 +134,7 @@ func (v view) table(table thread.Table) {
 		for i, cell := range cells {
 			row[i] = fsops.Escape(cell)
 			if size, err := strconv.ParseUint(cell, 10, 64); err == nil && i < len(table.Columns) && table.Columns[i].Kind == thread.SizeColumn {
-				row[i] = humanize.IBytes(size)
+				row[i] = humanize.Bytes(size)
 			}
 		}
 		rows = append(rows, row)
