@@ -12,7 +12,7 @@ func (b *bench) Window() {
 	b.relay("frontend", "npm", "run", "--silent", "bench")
 }
 
-// Desktop times the main job in the real window, by app/desktop/realwindow.
+// Desktop times each feature in the real window, by app/desktop/realwindow.
 func (b *bench) Desktop() {
 	need("Xvfb")
 	if _, err := os.Stat(b.program + "-desktop"); err != nil {

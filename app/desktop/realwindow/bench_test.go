@@ -5,40 +5,76 @@ package realwindow_test
 import (
 	"fmt"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
 )
 
-// BenchmarkOrganize times the main job until a screen reader finds each result.
+// job is a request, what shows once it is answered, and whether that is a card to apply and undo.
+type job struct {
+	name, request, answer string
+	changes               bool
+}
+
+// BenchmarkFeatures times each feature until a screen reader finds its result.
 // `make bench ROWS=desktop` runs it once and shows its rows.
-func BenchmarkOrganize(b *testing.B) {
+func BenchmarkFeatures(b *testing.B) {
 	for _, count := range []int{24, 20_000, 200_000} {
 		b.Run(fmt.Sprint(count), func(b *testing.B) {
 			s := newScreen(b).withBus()
-			s.unread = []string{"Mulligan", "Folder"} // the side panes would make each look slow
+			s.unread = []string{"Mulligan", "Folder", "Results"} // the side panes and tables would make each look slow
 			for i := range count {
-				s.write(fmt.Sprintf("Mess/file %d.%s", i, []string{"jpg", "pdf", "txt"}[i%3]), "as it was")
+				line := fmt.Sprintf("line of %07d\n", i)
+				s.write(fmt.Sprintf("Mess/file-%07d.%s", i, []string{"jpg", "zip", "mp3", "txt"}[i%4]), strings.Repeat(line, 1+i%100))
 			}
+			s.run("cp", "Mess/file-0000000.jpg", "Mess/file-0000004.jpg")
+			s.mulligan("config", "set", "apply-on-its-own", "0")
 			s.mulligan("config", "set", "ask-once", "2000000")
+			s.mulligan("config", "set", "max-files-read", "2000000")
 			s.mulligan("stop")
 			s.run("sync", "-f", ".")
 			timed := func(work string, start func(), result string) {
 				start()
 				began := time.Now()
-				s.see(result)
+				s.until("“"+result+"” shows", func() bool { return s.showsOrReads(result) })
 				fmt.Printf("\n| Desktop, %d files: %s | %d ms | | | |\n", count, work, time.Since(began).Milliseconds())
 			}
 			timed("launch, starting the service", func() { s.launch() }, "Choose a folder")
 			s.chooseFolder(filepath.Join(s.home, "Mess"))
-			s.compose("organize by type")
-			timed("from Enter to the card", s.send, "Not now")
-			timed("apply", func() { s.press("Apply 2") }, `"Applied"`)
-			require.Len(b, s.glob("Mess/*/file *"), count)
-			timed("undo", func() { s.press("Undo") }, `"Undone"`)
-			require.Len(b, s.glob("Mess/file *"), count)
-			timed("finding what is on screen already", func() {}, `"Undone"`)
+			for _, job := range []job{
+				{"the largest files", "show the 3 largest files", "I found 3", false},
+				{"search the text files", `find text files that mention "of 0000003"`, "I found 1", false},
+				{"what takes space", "what is taking space?", "takes the most", false},
+				{"duplicates", "find duplicates", "file-0000004", false},
+				{"organize by type", "organize by type", "Not now", true},
+				{"rename all", "add the prefix old_ to all files", "Not now", true},
+				{"copy the images", "copy the images to Backup", "Not now", true},
+				{"trash the images", "trash the images", "Not now", true},
+				{"edit one file in a hundred", `replace "line" with "row" in *03.txt`, "Not now", true},
+				{"where a file went", "where did file-0000003.txt go?", "There", false},
+			} {
+				s.compose(job.request)
+				if timed(job.name, s.send, job.answer); job.changes {
+					timed("apply that", func() { s.press("Apply ") }, `"Applied"`)
+					timed("undo that", func() { s.press("Undo") }, `"Undone"`)
+					require.Len(b, s.glob("Mess/*"), count)
+				}
+				s.run("xdotool", "key", "ctrl+n") // a long transcript would make each look slow too
+				s.until("a new conversation opens", func() bool { return !strings.Contains(s.describe(), job.answer) && !strings.Contains(s.describe(), `"Undone"`) })
+			}
+			timed("finding what is on screen already", func() {}, "Message")
 		})
 	}
+}
+
+// showsOrReads looks once for text, and allows a "Read many files" card if it meets one.
+func (s *screen) showsOrReads(text string) bool {
+	shown := s.describe()
+	if strings.Contains(shown, `"Read them"`) {
+		s.press("Read them")
+		return false
+	}
+	return strings.Contains(shown, text)
 }

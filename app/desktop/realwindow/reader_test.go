@@ -5,6 +5,7 @@ package realwindow_test
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/godbus/dbus/v5"
@@ -43,6 +44,7 @@ const (
 	enabled = 8
 	focused = 12
 
+	panel    = 39
 	button   = 43
 	field    = 61
 	entry    = 79
@@ -63,7 +65,7 @@ func (s *screen) controls() (all []control) {
 		if slices.Contains(interfaces, atspi+"Text") {
 			_ = c.Call(atspi+"Text.GetText", 0, int32(0), int32(-1)).Store(&c.text)
 		}
-		if all = append(all, c); c.role == landmark && slices.Contains(s.unread, c.name) {
+		if all = append(all, c); (c.role == landmark || c.role == panel) && slices.Contains(s.unread, c.name) {
 			return
 		}
 		for i := range children { // GetChildren does not cross from GTK into the page
@@ -114,7 +116,7 @@ func (s *screen) compose(message string) {
 	s.activate("Mulligan")
 	s.await(entry, "Message", func(c control) bool { return c.do("Component.GrabFocus") && c.is(focused) })
 	s.run("xdotool", "type", message)
-	s.see(message)
+	s.see(strconv.Quote(message))
 }
 
 func (s *screen) send() { s.run("xdotool", "key", "Return") }

@@ -33,7 +33,7 @@ type screen struct {
 	bus  *dbus.Conn
 	// cli is the built mulligan. The window's program is beside it.
 	cli string
-	// unread names the landmarks that are not looked into.
+	// unread names the landmarks and panels that are not looked into.
 	unread []string
 }
 
