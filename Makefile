@@ -24,7 +24,7 @@ CLI_LDFLAGS := -s -w -X main.version=$(VERSION)
 WINDOW_TAGS := desktop,production,webkit2_41
 WINDOW_LDFLAGS = -s -w $(if $(filter windows,$(SYSTEM)),-H windowsgui)
 
-LINT_VERSION := 2.15.0
+LINT_VERSION := 2.16.0
 LINT := $(if $(filter $(LINT_VERSION),$(shell golangci-lint version --short 2>/dev/null)),golangci-lint,build/tools/$(LINT_VERSION)/golangci-lint$(EXE))
 NPM := npm --prefix frontend
 MODULES := frontend/node_modules/.package-lock.json

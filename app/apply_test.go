@@ -92,7 +92,7 @@ func TestRandomPlansKeepTheirWord(t *testing.T) {
 						on("trash", anyPath()), on("mkdir", anyPath()), on("rmdir", anyPath()), create(anyPath(), "new"),
 					}[random.IntN(8)])
 				}
-				outcome, err := s.Send(api.ApplyRequest{Consent: api.Consent{Yes: true}}, plan...)
+				outcome, err := s.Send(api.ApplyRequest{Yes: true}, plan...)
 				require.NoError(t, err)
 				if outcome.Card == nil || outcome.Card.Counts.Done == 0 {
 					require.Equal(t, before, s.Tree(), plan)

@@ -89,7 +89,7 @@ func TestALargeChangeNeedsItsCount(t *testing.T) {
 	files, plan := numbered("f", 3)
 	s := apptest.Start(t, files)
 	s.Set("ask-once", "2")
-	outcome, err := s.Send(api.ApplyRequest{Consent: api.Consent{Yes: true}}, plan...)
+	outcome, err := s.Send(api.ApplyRequest{Yes: true}, plan...)
 	require.NoError(t, err)
 	for confirm := range 3 {
 		require.Equal(t, card.Waiting, apptest.Call(s, api.Approve, api.ApproveRequest{ID: outcome.Card.ID, Confirm: confirm}).Card.State)
@@ -116,7 +116,7 @@ func TestAnApprovalWorksOnceAndNeverAfterExpiry(t *testing.T) {
 func TestADryRunChangesNothingAndLeavesTheWaitingCard(t *testing.T) {
 	s := apptest.Start(t, tree{"a": "1"})
 	waiting := s.Propose(on("trash", "a"))
-	dry, err := s.Send(api.ApplyRequest{DryRun: true, Consent: api.Consent{Yes: true}}, move("a", "b"))
+	dry, err := s.Send(api.ApplyRequest{DryRun: true, Yes: true}, move("a", "b"))
 	require.NoError(t, err)
 	require.True(t, dry.Card.DryRun)
 	require.Equal(t, tree{"a": "1"}, s.Tree())

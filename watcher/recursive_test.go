@@ -34,7 +34,7 @@ func chain(records ...record) (buffer []byte) {
 
 func recursiveRoot(t *testing.T) *root {
 	ignore := func(path string) bool { return filepath.Base(path) == "ignored" }
-	return &root{Options: Options{Ignore: ignore}, path: t.TempDir(), dirty: newDirty(0)}
+	return &root{Ignore: ignore, path: t.TempDir(), dirty: newDirty(0)}
 }
 
 func TestWindowsRecordsBecomePaths(t *testing.T) {

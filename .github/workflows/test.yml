@@ -19,7 +19,7 @@ jobs:
           go-version-file: go.mod
       - uses: actions/setup-node@v4
         with:
-          node-version: 22
+          node-version: 26
       - run: make test
       - name: Run the tests that mount drives, which need root
         run: go test -count=1 -exec sudo ./fsops/disk ./app/proof

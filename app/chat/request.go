@@ -92,10 +92,11 @@ func (r *Request) End() {
 
 // Env implements Turn.
 func (r *Request) Env() tools.WriteEnv {
-	return tools.WriteEnv{Proposer: r.gate, Env: tools.Env{
-		Scope: r.scope, Files: r.chats.parts.Files, Worker: r.gate, Conversation: r.room.ID, Audience: r.options.Audience,
+	return tools.WriteEnv{
+		Proposer: r.gate,
+		Scope:    r.scope, Files: r.chats.parts.Files, Worker: r.gate, Conversation: r.room.ID, Audience: r.options.Audience,
 		Show: func(entry thread.Entry) { r.Post(entry) },
-	}}
+	}
 }
 
 // Post implements Turn.

@@ -44,7 +44,7 @@ Whatever changes one asks on a card first.`,
 		{"retry", "Try again what a workflow left or failed to do"}, {"delete", "Delete a workflow; its runs stay in history"}} {
 		command.AddCommand(s.aboutWorkflow(one[0], one[1], func(w recipe.Status) error {
 			return s.propose(sending(api.ControlWorkflow, api.ControlWorkflowRequest{
-				Where: s.where(), WorkflowRef: api.WorkflowRef{Workflow: w.ID}, Command: recipe.Command(one[0]), DryRun: s.dryRun}))
+				Where: s.where(), Workflow: w.ID, Command: recipe.Command(one[0]), DryRun: s.dryRun}))
 		}))
 	}
 	return command

@@ -91,7 +91,7 @@ type Service struct {
 func Open(ctx context.Context, parts Parts) (*Service, error) {
 	parts.Settings.Declare(declared()...)
 	s := &Service{
-		Parts: parts, ctx: ctx, secret: rand.Text(), site: &site{config: config{mode: off}},
+		Parts: parts, ctx: ctx, secret: rand.Text(), site: &site{mode: off},
 		keys:     keychain.Open(store.File(filepath.Join(parts.Folder, "keys.json"))),
 		record:   store.Record[state]{File: store.File(filepath.Join(parts.Folder, "sharing.json"))},
 		followed: map[item]followed{}, busy: map[string]bool{}, fetched: map[[2]string]fsops.Version{}, drafts: map[string]draft{},

@@ -4,12 +4,12 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
+	"encoding/json/jsontext"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json/jsontext"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"mulligan/app/card"
@@ -102,7 +102,7 @@ func (j *job) isRepeatedBy(name string, args json.RawMessage) bool {
 	if j.delivered || j.tool.Name != name || !j.tool.Writes && len(j.ids) == 0 {
 		return false
 	}
-	first, second := jsontext.Value(j.args).Clone(), jsontext.Value(args).Clone()
+	first, second := j.args.Clone(), jsontext.Value(args).Clone()
 	return first.Canonicalize() == nil && second.Canonicalize() == nil && slices.Equal(first, second)
 }
 

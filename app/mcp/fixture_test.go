@@ -155,7 +155,7 @@ func (a *agent) begin(tool string, with args) <-chan answer {
 func (w *world) trusted() *agent {
 	a := w.connect()
 	first := a.begin("write_file", args{"path": "first", "content": ""})
-	apptest.Call(w.Service, api.SetApproveAll, api.ApproveAllRequest{Where: api.Where{Conversation: w.waiting(1)[0].Conversation}, On: true})
+	apptest.Call(w.Service, api.SetApproveAll, api.ApproveAllRequest{Conversation: w.waiting(1)[0].Conversation, On: true})
 	require.False(w.t, (<-first).failed)
 	require.NoError(w.t, os.Remove(w.Path("first")))
 	return a

@@ -194,7 +194,7 @@ func TestNothingOutsideIsReached(t *testing.T) {
 
 func TestAChangeElsewhereCannotBeUndoneOrFound(t *testing.T) {
 	w := newWorld(t, map[string]string{"../other/payslip": "x"})
-	made, err := w.Send(api.ApplyRequest{Where: api.Where{Folder: fsops.Path(w.Path("../other"))}}, `{"op":"move","from":"payslip","to":"hidden"}`)
+	made, err := w.Send(api.ApplyRequest{Folder: fsops.Path(w.Path("../other"))}, `{"op":"move","from":"payslip","to":"hidden"}`)
 	require.NoError(t, err)
 	a := w.trusted()
 	for tool, with := range map[string]args{"undo": {"id": made.Card.ID}, "list_history": {}, "where_is": {"name": "pay*"}} {

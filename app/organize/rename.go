@@ -35,7 +35,7 @@ func (r *compiled) keepsName(file *File) bool {
 	if r.Action != Rename || r.fields != nil || r.needsStat || r.name.uses("n") {
 		return false
 	}
-	one := &fate{unit: unit{File: file}}
+	one := &fate{File: file}
 	one.stem, one.extension = SplitName(file.Name())
 	one.rename(r, &subject{File: file, stem: one.stem, extension: one.extension})
 	return one.stem+one.extension == file.Name()

@@ -366,7 +366,7 @@ func TestEditsOfOneFileAtOnce(t *testing.T) {
 	var clients sync.WaitGroup
 	for i, word := range words {
 		clients.Go(func() {
-			outcome, err := s.Send(api.ApplyRequest{Consent: api.Consent{Yes: true}}, editLine("note.txt", word, strings.ToUpper(word)))
+			outcome, err := s.Send(api.ApplyRequest{Yes: true}, editLine("note.txt", word, strings.ToUpper(word)))
 			done[i] = assert.NoError(t, err) && outcome.Card.Counts.Done == 1
 		})
 	}

@@ -44,10 +44,9 @@ func TestAModelReadsOnlyWhatItsAudienceMay(t *testing.T) {
 	defer state.Close()
 	reader, log := reading.New(disk.New(), state.KV, t.TempDir(), time.Now), &readingLog{}
 	defer reader.Close()
-	env := tools.WriteEnv{Env: tools.Env{
+	env := tools.WriteEnv{
 		Scope: fsops.Scope{Folder: folder}, Files: disk.New(), Worker: log, Show: func(thread.Entry) {},
-		Audience: tools.Audience{Name: "A model", Remote: true, NamesOnly: []string{filepath.Join(folder, "private")}},
-	}}
+		Audience: tools.Audience{Name: "A model", Remote: true, NamesOnly: []string{filepath.Join(folder, "private")}}}
 	var registry tools.Registry
 	registry.Add(tools.Reading(reader)...)
 	call := func(name, args string) (any, error) {
@@ -82,7 +81,7 @@ func TestTheGateIsToldWhereFilesAreReadAndOfThoseInADiff(t *testing.T) {
 		require.NoError(t, os.WriteFile(filepath.Join(folder, name), []byte("one\ntwo\n"), 0o600))
 	}
 	log := &readingLog{}
-	env := tools.WriteEnv{Env: tools.Env{Scope: fsops.Scope{Folder: folder}, Files: disk.New(), Worker: log}}
+	env := tools.WriteEnv{Scope: fsops.Scope{Folder: folder}, Files: disk.New(), Worker: log}
 	var registry tools.Registry
 	registry.Add(tools.Files()...)
 	_, err = registry.Call(t.Context(), env, "read_multiple_files", json.RawMessage(`{"paths":["in/a/x.txt","in/b/x.txt"]}`))

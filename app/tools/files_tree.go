@@ -2,6 +2,7 @@ package tools
 
 import (
 	"context"
+	"encoding/json/jsontext"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -11,7 +12,6 @@ import (
 	"sync/atomic"
 
 	"github.com/bmatcuk/doublestar/v4"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"mulligan/fsops"
 )

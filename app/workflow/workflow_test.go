@@ -47,7 +47,7 @@ func (s service) allow(outcome api.Outcome) card.Card {
 
 func (s service) control(name string, command recipe.Command) card.Card {
 	s.T.Helper()
-	return s.allow(apptest.Call(s.Service, api.ControlWorkflow, api.ControlWorkflowRequest{WorkflowRef: api.WorkflowRef{Workflow: name}, Command: command}))
+	return s.allow(apptest.Call(s.Service, api.ControlWorkflow, api.ControlWorkflowRequest{Workflow: name, Command: command}))
 }
 
 func (s service) status(name string) recipe.Status {

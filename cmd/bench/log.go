@@ -29,7 +29,7 @@ func (b *bench) makeHistory(changes int) {
 	check(os.Mkdir(fsops.Child(folder, "0"), 0o750))
 	for i := range changes {
 		plan := strings.NewReader(fmt.Sprintf(`{"op":"move","from":"%d","to":"%d"}`, i, i+1))
-		outcome := must(api.Apply.Do(context.Background(), client, api.ApplyRequest{Where: api.Where{Folder: fsops.Path(folder)}}, plan))
+		outcome := must(api.Apply.Do(context.Background(), client, api.ApplyRequest{Folder: fsops.Path(folder)}, plan))
 		expect("rows done", outcome.Card.Counts.Done, 1)
 	}
 }

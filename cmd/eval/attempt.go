@@ -45,7 +45,7 @@ func (o options) attempt(ctx context.Context, client *http.Client, t task, folde
 	limited, cancel := context.WithTimeout(ctx, o.patience)
 	defer cancel()
 	for _, text := range t.says {
-		outcome, err := api.Ask.Do(limited, client, api.AskRequest{Where: where, Text: text, Consent: api.Consent{Yes: true}})
+		outcome, err := api.Ask.Do(limited, client, api.AskRequest{Where: where, Text: text, Yes: true})
 		if err != nil {
 			fault = "it ran out of time"
 			break

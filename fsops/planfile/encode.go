@@ -3,10 +3,9 @@ package planfile
 import (
 	"bytes"
 	"cmp"
+	"encoding/json/jsontext"
 	"fmt"
 	"unicode/utf8"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"mulligan/fsops"
 )

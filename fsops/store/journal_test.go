@@ -15,14 +15,12 @@ import (
 func sample(id fsops.ID) *fsops.Receipt {
 	file := fsops.Version{Kind: fsops.File, Links: 1, Mode: 0o640, Size: 3, ModTime: -1, Inode: 1 << 63, Digest: fsops.DigestOf(nil)}
 	return &fsops.Receipt{
-		Plan: fsops.Plan{
-			Header: fsops.Header{ID: id, Folder: "/caf\xe9", Approval: fsops.ByPerson},
-			Steps: []fsops.Step{
-				{Op: fsops.OpMove, From: "/caf\xe9/a\n", To: "/caf\xe9/b", Before: file, Needs: []int32{1}, Detail: &fsops.StepDetail{Parked: "/p"}},
-				{Op: fsops.OpTrash, From: "/caf\xe9/b", Before: file},
-			},
-			Waves: []fsops.Wave{{Phase: fsops.Leave, Steps: []int32{0, 1}}, {Phase: fsops.Arrive, Steps: []int32{0}}},
+		ID: id, Folder: "/caf\xe9", Approval: fsops.ByPerson,
+		Steps: []fsops.Step{
+			{Op: fsops.OpMove, From: "/caf\xe9/a\n", To: "/caf\xe9/b", Before: file, Needs: []int32{1}, Detail: &fsops.StepDetail{Parked: "/p"}},
+			{Op: fsops.OpTrash, From: "/caf\xe9/b", Before: file},
 		},
+		Waves:   []fsops.Wave{{Phase: fsops.Leave, Steps: []int32{0, 1}}, {Phase: fsops.Arrive, Steps: []int32{0}}},
 		Results: []fsops.Result{{Status: fsops.Done}, {Status: fsops.Done, Detail: &fsops.ResultDetail{Ticket: "/t", Tree: []fsops.TreeEntry{{Path: "x", Version: file}}}}},
 		Wave:    2, End: fsops.Completed, Closed: true,
 	}

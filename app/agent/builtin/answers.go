@@ -124,7 +124,7 @@ func (r *reply) whereIs(name string) error {
 		return err
 	}
 	r.say("I have not moved anything of that name, so I looked for it here.")
-	return r.find(organize.Selection{Subfolders: true, Take: organize.Both, Filter: organize.Filter{Names: []string{"*" + organize.Literal(name) + "*"}}})
+	return r.find(organize.Selection{Subfolders: true, Take: organize.Both, Names: []string{"*" + organize.Literal(name) + "*"}})
 }
 
 func (r *reply) history() error {

@@ -31,7 +31,7 @@ func (p *parser) optionalChoice() choice {
 		isFolder = false
 	}
 	if isFolder {
-		g := group{Selection: organize.Selection{In: within(folder)}}
+		g := group{In: within(folder)}
 		if chosen && c[0].noun != "" {
 			g.Filter = c[0].Filter
 		}

@@ -18,7 +18,7 @@ func (p *parser) condition() proviso {
 	if !p.say(conditionWords, conditionSubjects) || len(p.request.Rules) == 0 {
 		return nil
 	}
-	probe := group{Selection: organize.Selection{Filter: p.request.Rules[len(p.request.Rules)-1].Select.Filter}}
+	probe := group{Filter: p.request.Rules[len(p.request.Rules)-1].Select.Filter}
 	var qualify qualifier
 	if !slices.ContainsFunc([]func(*group) qualifier{p.property, p.negatedProperty}, func(read func(*group) qualifier) bool {
 		return p.try(func() bool { qualify = read(&probe); return qualify != nil })

@@ -6,14 +6,13 @@ import (
 	"strconv"
 	"strings"
 
-	"mulligan/app/organize"
 	"mulligan/fsops"
 )
 
 // export reads "pull the amount out of every invoice" and "export the invoices to a spreadsheet".
 func (p *parser) export() bool {
 	if p.say("how much", "did i|have i", "spend|spent|pay|paid", "?in total|altogether") {
-		g := group{Selection: organize.Selection{Filter: kind("invoices")}}
+		g := group{Filter: kind("invoices")}
 		if p.say("on|across|for|in", "?all", "?these|those|the|my", "invoices|bills") {
 			p.skip("in total|altogether")
 		} else if p.say("at|with") {
@@ -43,7 +42,7 @@ func (p *parser) export() bool {
 	start := p.at
 	c := p.optionalChoice()
 	if ofBills && p.at == start {
-		c = choice{{Selection: organize.Selection{Filter: kind("invoices")}, noun: "invoice"}}
+		c = choice{{Filter: kind("invoices"), noun: "invoice"}}
 	}
 	if len(fields) == 0 && p.at > start {
 		p.skip("data|details|information|info|fields")

@@ -147,7 +147,7 @@ func (p *parser) pattern(g *group) bool {
 
 func (p *parser) isDotfile(text string) bool {
 	return strings.HasPrefix(text, ".") && !organize.KnownExtension(strings.ToLower(text[1:])) &&
-		len(p.matches(organize.Selection{Subfolders: true, Filter: organize.Filter{Names: []string{organize.Literal(text)}}})) > 0
+		len(p.matches(organize.Selection{Subfolders: true, Names: []string{organize.Literal(text)}})) > 0
 }
 
 func within(folder fsops.Path) []fsops.Path {

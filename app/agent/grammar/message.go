@@ -46,7 +46,7 @@ func (p *parser) remark() bool {
 	if !ok && !p.say("this|it|these files|my files|things|its|everything") {
 		return false
 	}
-	p.subject = choice{{Selection: organize.Selection{In: within(cmp.Or(folder, "."))}}}
+	p.subject = choice{{In: within(cmp.Or(folder, "."))}}
 	return p.say("?is|are|has become|looks|look", "?such|really|so|getting|a bit", "a mess|a total mess|a real mess|messy|cluttered|chaos|out of control|a disaster") &&
 		(p.next().isMark() || p.sees("so"))
 }

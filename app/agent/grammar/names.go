@@ -217,7 +217,7 @@ func (p *parser) resolve(typed string, g *group) (fsops.Path, bool) {
 		if g.Take == organize.Folders {
 			take = g.Take
 		}
-		paths = p.matches(organize.Selection{In: g.In, Subfolders: true, Take: take, Filter: organize.Filter{Names: []string{organize.Literal(typed)}}})
+		paths = p.matches(organize.Selection{In: g.In, Subfolders: true, Take: take, Names: []string{organize.Literal(typed)}})
 		if len(paths) == 1 {
 			p.assume("I took " + quote(typed) + " to mean " + quote(string(p.relative(paths[0]))) + ".")
 		}

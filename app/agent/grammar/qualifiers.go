@@ -202,7 +202,7 @@ func (p *parser) negatedProperty(g *group) qualifier {
 		if !p.say(relative, "?i", "not|is not|are not|isnt|arent|dont|do not|doesnt|does not|havent|have not|hasnt|has not|werent|were not|thats not", "?been") {
 			return nil
 		}
-		probe := group{Selection: organize.Selection{Filter: g.Filter}}
+		probe := group{Filter: g.Filter}
 		qualify := p.property(&probe)
 		if qualify == nil {
 			return nil

@@ -81,7 +81,7 @@ func (p *parser) aboutFiles() bool {
 	}
 	if p.say("what|what files|which files", "did i|have i", "download|downloaded|save|saved|add|added|edit|edited") {
 		filter, ok := p.byCalendar("modified", true)
-		return ok && p.askAbout(choice{{Selection: organize.Selection{Filter: filter}}}, Question{Topic: Find})
+		return ok && p.askAbout(choice{{Filter: filter}}, Question{Topic: Find})
 	}
 	if p.try(p.searchFor) {
 		return true
@@ -145,7 +145,7 @@ func (p *parser) aboutWords() bool {
 	if !p.say(findWords, "?all|any", "?the|my|a") || p.words() == 0 || p.sees(fileWords) {
 		return false
 	}
-	g, words := group{Selection: organize.Selection{Take: organize.Both}}, []string{}
+	g, words := group{Take: organize.Both}, []string{}
 	for p.words() > 0 && len(words) < 4 && !(len(words) > 0 && p.try(func() bool { return p.noun(&g) })) {
 		words = append(words, p.next().text)
 		p.advance(1)

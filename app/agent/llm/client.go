@@ -81,7 +81,7 @@ func (c *Client) Complete(ctx context.Context, request Request, progress Progres
 }
 
 func (c *Client) attempt(ctx context.Context, path string, body []byte, progress Progress) (Reply, error) {
-	reply := Reply{Message: Message{Role: Assistant}}
+	reply := Reply{Role: Assistant}
 	err := c.exchange(ctx, http.MethodPost, path, body, func(answer io.Reader, contentType string) error {
 		err := c.Provider.format.decode(answer, contentType, &reply, func() {
 			if progress.Text != nil {

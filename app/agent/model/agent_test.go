@@ -25,8 +25,7 @@ type bench struct {
 }
 
 func start(t *testing.T, files map[string]string) bench {
-	b := bench{model: llmtest.Start(t)}
-	b.Service = apptest.Start(t, files)
+	b := bench{model: llmtest.Start(t), Service: apptest.Start(t, files)}
 	b.Set("model-provider", "openai-compatible")
 	b.Set("model-url", b.model.URL)
 	b.Set("model-name", "scripted")

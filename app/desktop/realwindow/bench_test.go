@@ -38,7 +38,10 @@ func BenchmarkFeatures(b *testing.B) {
 			timed := func(work string, start func(), result string) {
 				start()
 				began := time.Now()
-				s.until("“"+result+"” shows", func() bool { return s.showsOrReads(result) })
+				s.until("“"+result+"” shows", func() bool {
+					time.Sleep(time.Since(began) / 10) // looking without a pause would take a core from the work
+					return s.showsOrReads(result)
+				})
 				fmt.Printf("\n| Desktop, %d files: %s | %d ms | | | |\n", count, work, time.Since(began).Milliseconds())
 			}
 			timed("launch, starting the service", func() { s.launch() }, "Choose a folder")
@@ -62,7 +65,7 @@ func BenchmarkFeatures(b *testing.B) {
 					require.Len(b, s.glob("Mess/*"), count)
 				}
 				s.run("xdotool", "key", "ctrl+n") // a long transcript would make each look slow too
-				s.until("a new conversation opens", func() bool { return !strings.Contains(s.describe(), job.answer) && !strings.Contains(s.describe(), `"Undone"`) })
+				s.until("a new conversation opens", func() bool { return strings.Contains(s.describe(), "What should happen") })
 			}
 			timed("finding what is on screen already", func() {}, "Message")
 		})

@@ -51,9 +51,9 @@ func TestPopplerShowsEachMarkInItsFieldAndNothingElseChanged(t *testing.T) {
 		}))
 	}
 	job := stamp.Job{Compiled: t.TempDir(), Audit: []stamp.Section{{Title: "Document", Lines: []string{"the hash"}}}, Marks: []stamp.Mark{
-		{Field: sharing.Field{Kind: sharing.SignatureField, Page: 1, X: 0.1, Y: 0.8, Width: 0.3, Height: 0.05}, Text: "Zoë Quigley"},
-		{Field: sharing.Field{Kind: sharing.TextField, Page: 1, X: 0.5, Y: 0.1, Width: 0.2, Height: 0.03}, Text: strings.Repeat("too long ", 6)},
-		{Field: sharing.Field{Kind: sharing.SignatureField, Page: 1, X: 0.6, Y: 0.6, Width: 0.3, Height: 0.05}, Strokes: [][]stamp.Point{{{0, 0}, {300, 90}, {600, 0}}}},
+		{Kind: sharing.SignatureField, Page: 1, X: 0.1, Y: 0.8, Width: 0.3, Height: 0.05, Text: "Zoë Quigley"},
+		{Kind: sharing.TextField, Page: 1, X: 0.5, Y: 0.1, Width: 0.2, Height: 0.03, Text: strings.Repeat("too long ", 6)},
+		{Kind: sharing.SignatureField, Page: 1, X: 0.6, Y: 0.6, Width: 0.3, Height: 0.05, Strokes: [][]stamp.Point{{{0, 0}, {300, 90}, {600, 0}}}},
 	}}
 	for name, original := range documents {
 		t.Run(name, func(t *testing.T) {
