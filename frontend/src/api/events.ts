@@ -39,16 +39,34 @@ function refetch(client: QueryClient, query: Query): Promise<void> {
   return next;
 }
 
+const pause = (ms: number) => new Promise((resume) => setTimeout(resume, ms));
+
+const resting = new WeakMap<Query, Promise<unknown>>();
+const waiting = new WeakSet<Query>();
+
+// Listing a huge folder again and again would take a core from the change that is filling it.
+async function refetchAfterRest(client: QueryClient, query: Query): Promise<void> {
+  const restPerWork = 4;
+  if (waiting.has(query)) return;
+  waiting.add(query);
+  await resting.get(query);
+  waiting.delete(query);
+  const began = performance.now();
+  const rest = () => pause(restPerWork * (performance.now() - began));
+  resting.set(query, refetch(client, query).then(rest, rest));
+}
+
 /** Fetches again whatever some events, an action by this page, or anything at all may have changed. */
 export async function refresh(client: QueryClient, cause: events.Event[] | "action" | "anything"): Promise<void> {
   const happened = cause === "action" ? [{ topic: cause }] : cause;
-  const stale = client.getQueryCache().findAll({
-    predicate: (query) => happened === "anything" || happened.some((event) => isTouched(query, event)),
-  });
-  await Promise.all(stale.map((query) => refetch(client, query)));
+  async function update(query: Query) {
+    if (happened === "anything") return refetch(client, query);
+    const causes = happened.filter((event) => isTouched(query, event));
+    if (causes.some((event) => event.topic !== "folder")) return refetch(client, query);
+    if (causes.length > 0) return refetchAfterRest(client, query);
+  }
+  await Promise.all(client.getQueryCache().getAll().map(update));
 }
-
-const pause = (ms: number) => new Promise((resume) => setTimeout(resume, ms));
 
 /** Follows the service's events for as long as the page is open. Returns whether it can be reached. */
 export function useEvents(): boolean {
