@@ -45,7 +45,7 @@ func (a *App) listFolder(_ context.Context, query api.ListingQuery) (api.Listing
 		return api.Listing{}, fsops.Problemf("“%s” cannot be read. %s", fsops.Escape(folder), card.Explain(fsops.ReasonFor(err), err.Error()))
 	}
 	entries = slices.DeleteFunc(entries, func(entry *listed) bool { return query.FoldersOnly && !entry.IsFolder })
-	slices.SortFunc(entries, func(a, b *listed) int { return cmp.Or(cmp.Compare(a.sortKey, b.sortKey), cmp.Compare(a.Path, b.Path)) })
+	slices.SortFunc(entries, func(a, b *listed) int { return strings.Compare(a.sortKey, b.sortKey) })
 	listing := api.Listing{Folder: fsops.Path(folder), Entries: []api.FolderEntry{}, Total: len(entries)}
 	if parent, name := fsops.Split(folder); name != "" {
 		listing.Parent = fsops.Path(parent)
@@ -67,7 +67,7 @@ func newListed(path string, isFolder bool) *listed {
 	if isFolder {
 		order = "dir "
 	}
-	return &listed{api.FolderEntry{Path: fsops.Path(path), Name: name, IsFolder: isFolder}, order + byValue(fsops.Fold(name))}
+	return &listed{api.FolderEntry{Path: fsops.Path(path), Name: name, IsFolder: isFolder}, order + byValue(fsops.Fold(name)) + "\x00" + name}
 }
 
 // byValue starts each number with its length, so that 9 sorts before 10, as in a file manager.

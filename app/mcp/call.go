@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
-	"encoding/json/jsontext"
 	"fmt"
 	"slices"
 	"strings"
@@ -102,7 +101,7 @@ func (j *job) isRepeatedBy(name string, args json.RawMessage) bool {
 	if j.delivered || j.tool.Name != name || !j.tool.Writes && len(j.ids) == 0 {
 		return false
 	}
-	first, second := j.args.Clone(), jsontext.Value(args).Clone()
+	first, second := j.args.Clone(), args.Clone()
 	return first.Canonicalize() == nil && second.Canonicalize() == nil && slices.Equal(first, second)
 }
 

@@ -173,10 +173,12 @@ func (r *run) body(ctx context.Context, path string, size int64) (content.Result
 	}
 	format := content.FormatOf(path)
 	// Plain text is as quick to read again, and a copy of it may be a copy of a secret.
-	cached := !r.want.Text || !slices.Contains([]content.Format{"", content.Plain, content.Separated, content.XML}, format)
-	key := cacheKey(fsops.DigestOf(bytes), format, r.options)
-	if result, found := r.cache.get(key); cached && found {
-		return result, nil
+	cached, key := !r.want.Text || format != "" && !format.IsText(), ""
+	if cached {
+		key = cacheKey(fsops.DigestOf(bytes), format, r.options)
+		if result, found := r.cache.get(key); found {
+			return result, nil
+		}
 	}
 	result, err := r.Read(ctx, path, bytes, r.options)
 	r.pace.note(string(format), result.Took)

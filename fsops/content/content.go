@@ -32,6 +32,9 @@ const (
 	Closed Format = "closed"
 )
 
+// IsText reports whether a file's text is simply its bytes, decoded.
+func (f Format) IsText() bool { return f == Plain || f == Separated || f == XML }
+
 // FormatOf goes by a file's name.
 func FormatOf(name string) Format {
 	switch extensionOf(name) {

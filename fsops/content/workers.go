@@ -98,11 +98,20 @@ type Options struct {
 	Tesseract string
 }
 
+// smallText is only decoded, which needs no limits and is quicker than the trip to a worker.
+const smallText = 2 << 20
+
 // Read parses a whole file.
 func (w *Workers) Read(ctx context.Context, name string, content []byte, options Options) (Result, error) {
 	ask := request{Task: readFields, Extension: extensionOf(name), Tesseract: options.Tesseract}
 	if options.Text {
 		ask.Task = readText
+	}
+	if options.Text && FormatOf(name).IsText() && len(content) <= smallText {
+		began := time.Now()
+		result, err := (&parser{request: ask}).read(ask.Extension, content)
+		result.Took = time.Since(began)
+		return result, err
 	}
 	answer, err := w.do(ctx, ask, content)
 	return answer.Result, err
