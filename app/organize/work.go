@@ -25,13 +25,14 @@ func (f *Finder) readable(files []*File) (local, online []*File) {
 	})
 	f.Stat(files)
 	finder, drives := drive.NewFinder(f.Files), map[string]drive.Drive{}
-	for _, file := range files {
-		provider, known := drives[file.Folder()]
-		if !known {
-			provider, _ = finder.Of(file.Folder()) // an unknown drive still knows a placeholder
-			drives[file.Folder()] = provider
+	providerOf := func(folder string) drive.Drive {
+		if _, known := drives[folder]; !known {
+			drives[folder], _ = finder.Of(folder) // an unknown drive still knows a placeholder
 		}
-		if provider.OnlineOnly(file.Name(), file.Version) {
+		return drives[folder]
+	}
+	for _, file := range files {
+		if drive.MayBeOnlineOnly(file.Name(), file.Version) && providerOf(file.Folder()).OnlineOnly(file.Name(), file.Version) {
 			file.Stays, online = "It is online-only, so it cannot be read without downloading it.", append(online, file)
 		} else if file.Version.Size > 0 {
 			local = append(local, file)

@@ -91,17 +91,29 @@ func (r Reading) Note() string { return cmp.Or(r.Problem, r.NoText) }
 // Each reads files, whose paths have their links resolved, and calls visit from
 // several goroutines. A bad file costs only its own reading, so the only error is that of ctx.
 func (r *Reader) Each(ctx context.Context, paths []string, want Want, visit func(index int, reading Reading)) error {
-	run := &run{Reader: r, want: want, options: content.Options{Text: want.Text, Tesseract: content.Tesseract()}}
+	options := content.Options{Text: want.Text, Tesseract: content.Tesseract()}
 	defer r.pace.save()
 	var next atomic.Int64
+	readSome := func() {
+		view, release := r.files.Reading()
+		defer release()
+		run := &run{Reader: r, files: view, want: want, options: options}
+		for range filesPerView {
+			index := int(next.Add(1)) - 1
+			if index >= len(paths) || ctx.Err() != nil {
+				return
+			}
+			if result, err := run.read(ctx, paths[index]); ctx.Err() == nil {
+				visit(index, Reading{result, explain(err)})
+			}
+		}
+	}
 	var readers sync.WaitGroup
 	// With twice as many readers as workers, the next file is always ready.
 	for range min(2*content.Parallel(), len(paths)) {
 		readers.Go(func() {
-			for index := int(next.Add(1)) - 1; index < len(paths) && ctx.Err() == nil; index = int(next.Add(1)) - 1 {
-				if result, err := run.read(ctx, paths[index]); ctx.Err() == nil {
-					visit(index, Reading{result, explain(err)})
-				}
+			for int(next.Load()) < len(paths) && ctx.Err() == nil {
+				readSome()
 			}
 		})
 	}
@@ -109,9 +121,13 @@ func (r *Reader) Each(ctx context.Context, paths []string, want Want, visit func
 	return ctx.Err()
 }
 
-// run is one call to Each.
+// filesPerView keeps short the time for which a folder is held open.
+const filesPerView = 32
+
+// run is a part of one call to Each, for one goroutine.
 type run struct {
 	*Reader
+	files   fsops.Reader
 	want    Want
 	options content.Options
 }

@@ -27,6 +27,8 @@ type cloud struct {
 	t *testing.T
 }
 
+func (c cloud) Reading() (fsops.Reader, func()) { return c, func() {} }
+
 func (c cloud) Stat(path string) (fsops.Version, error) {
 	version, err := c.Reader.Stat(path)
 	version.Placeholder = filepath.Base(path) == "online.txt"

@@ -48,10 +48,14 @@ func (c *contents) Fields(ctx context.Context, paths, fields []string) ([]organi
 // Search implements organize.Contents.
 func (c *contents) Search(ctx context.Context, paths []string, text string) ([]organize.Reading, error) {
 	readings := make([]organize.Reading, len(paths))
-	plain := func(text string) string { return strings.Join(strings.Fields(fsops.Fold(text)), " ") }
-	wanted := plain(text)
+	words := strings.Fields(fsops.Fold(text))
+	holds := func(folded string) bool {
+		// Most files lack one of the words, and need not have their spaces evened out.
+		return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(folded, word) }) &&
+			strings.Contains(strings.Join(strings.Fields(folded), " "), strings.Join(words, " "))
+	}
 	return readings, c.each(ctx, paths, reading.Want{Text: true}, "The text, to look for “"+text+"”", func(i int, read reading.Reading) {
-		readings[i] = organize.Reading{Found: strings.Contains(plain(read.Text), wanted), Problem: read.Note()}
+		readings[i] = organize.Reading{Found: holds(fsops.Fold(read.Text)), Problem: read.Note()}
 		if read.Partial && !readings[i].Found && read.Note() == "" {
 			readings[i].Problem = "Only part of it could be read."
 		}

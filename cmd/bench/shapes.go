@@ -27,7 +27,8 @@ func (b *bench) LongShapes() {
 				check(os.Rename(filepath.Join(p.out(), filepath.Base(name)), filepath.Join(p.in(), name)))
 			}
 		}}
-		b.compare("Move 20,000 files, "+shape.name, p.moving(""), mv)
+		flushed := side{name: "`xargs mv` and `sync`", work: func() { mv.work(); b.run(p.folder, "sync", "-f", ".") }, after: mv.after}
+		b.compare("Move 20,000 files, "+shape.name, p.moving(""), mv, flushed)
 		p.compareCopying("Copy 20,000 files, "+shape.name, p.setAside)
 	}
 }
