@@ -12,8 +12,8 @@ func (b *bench) Window() {
 	b.relay("frontend", "npm", "run", "--silent", "bench")
 }
 
-// Desktop times each feature in the real window, by app/desktop/realwindow.
-func (b *bench) Desktop() {
+// LongDesktop times each feature in the real window, by app/desktop/realwindow.
+func (b *bench) LongDesktop() {
 	need("Xvfb")
 	if _, err := os.Stat(b.program + "-desktop"); err != nil {
 		check(skip("run make window"))
